@@ -30,6 +30,9 @@ _DISTANCE = 2.4  # from the camera to the middle, in diagonals of the whole thin
 _LIGHT = np.array([-0.45, -0.35, 0.82])  # from the viewer's left, the front and above
 _MOST_CORNERS = 12_000  # the sides of finer walls would not show
 
+_Corners = list[tuple[str, bool]]
+"""Each corner's place on the page, and whether the part has an edge from it to the next."""
+
 
 def perspective_svg(
     solids: Sequence[Solid],
@@ -54,7 +57,8 @@ def perspective_svg(
     scale = 0.98 * _WIDTH / (last[0] - first[0])
     canvas = Canvas(_WIDTH, round(float(last[1] - first[1]) * scale + 0.02 * _WIDTH))
     canvas.add("title", text=title)
-    page = canvas.add("g", fill_rule="evenodd", stroke_linejoin="round", stroke_linecap="round")
+    pen = {"stroke": _EDGE, "stroke_width": 0.7, "stroke_linejoin": "round"}
+    page = canvas.add("g", fill="none", fill_rule="evenodd", stroke_linecap="round", **pen)
 
     sides = sum(shapely.get_num_coordinates(solid.outline) for solid in solids) <= _MOST_CORNERS
     detail = diagonal / 2500
@@ -62,7 +66,7 @@ def perspective_svg(
     faces = list(far_to_near(seen, camera.place, detail))
     points = np.array([corner[:3] for face in faces for ring in face.rings for corner in ring])
     on_page = (camera.seen(points) - first) * scale + 0.01 * _WIDTH
-    places = iter([f"{x:.2f},{y:.2f}" for x, y in on_page.tolist()])
+    places = iter([f"{x:.1f},{y:.1f}" for x, y in on_page.tolist()])
     for face in faces:
         rings = [[(next(places), corner[3]) for corner in ring] for ring in face.rings]
         _draw(canvas, page, rings, _shaded(face, camera.light), clear=face.look == "clear")
@@ -99,24 +103,38 @@ def _shaded(face: Face, light: Sequence[float]) -> str:
     return "#" + bytes(round(value * shade**power) for value, power in channels).hex()
 
 
-def _draw(
-    canvas: Canvas, page: object, rings: list[list[tuple[str, bool]]], colour: str, *, clear: bool
-) -> None:
-    outline = "".join("M" + " ".join([place for place, _ in ring]) + "Z" for ring in rings)
-    edge = {"stroke": _CLEAR_EDGE if clear else _EDGE, "stroke_width": 0.7}
+def _draw(canvas: Canvas, page: object, rings: list[_Corners], colour: str, *, clear: bool) -> None:
+    """A browser takes its time over each path and each attribute, so there are few of either."""
+    edge = {"stroke": _CLEAR_EDGE} if clear else {}
     fill = {"fill": colour, "fill_opacity": 0.13} if clear else {"fill": colour}
-    if all(is_edge for ring in rings for _, is_edge in ring):
-        canvas.add("path", page, d=outline, **fill, **edge)
+    stroked = [_stroked(ring) for ring in rings]
+    if all(stroked):
+        canvas.add("path", page, d="".join(stroked), **fill, **edge)
         return
     # A line in its own colour joins a narrow side of a curve to the next without a seam.
     is_side = len(rings) == 1 and len(rings[0]) == 4 and not clear
-    seam = {"stroke": colour, "stroke_width": 0.5} if is_side else {}
-    canvas.add("path", page, d=outline, **fill, **seam)
+    outline = "".join(_line(ring) + "Z" for ring in rings)
+    canvas.add("path", page, d=outline, **fill, stroke=colour if is_side else "none")
     lines = [
-        f"M{start} {end}"
+        _line([start, end])
         for ring in rings
-        for (start, is_edge), (end, _) in zip(ring, ring[1:] + ring[:1], strict=True)
-        if is_edge
+        for start, end in zip(ring, ring[1:] + ring[:1], strict=True)
+        if start[1]
     ]
     if lines:
-        canvas.add("path", page, d="".join(lines), fill="none", **edge)
+        canvas.add("path", page, d="".join(lines), **edge)
+
+
+def _stroked(ring: _Corners) -> str:
+    """Path data that fills the ring and strokes only its edges, or "" if one line cannot do both.
+
+    A path that is left open is still filled, so one stretch that is no edge can be left out.
+    """
+    gaps = [number for number, (_, is_edge) in enumerate(ring, 1) if not is_edge]
+    if not gaps:
+        return _line(ring) + "Z"
+    return _line(ring[gaps[0] :] + ring[: gaps[0]]) if len(gaps) == 1 else ""
+
+
+def _line(corners: _Corners) -> str:
+    return "M" + " ".join([place for place, _ in corners])

@@ -31,7 +31,7 @@ def _arrangements(mazes: Sequence[Maze]) -> list[Arrangement]:
     inner = sorted(
         beside_cells.intersection(inner_places(first)), key=lambda at: (host(at)[::-1], at)
     )
-    places = {place: gate_name(place, first) for place in inner}
+    places = {place: gate_name(place) for place in inner}
     places |= {door.place: door_name(door) for door in doors}
     sides = {place: step(host(place), place, -1) for place in inner}
     sides |= {door.place: door.outward for door in doors}

@@ -10,7 +10,14 @@ import shapely
 from trackcarver.builds.box import end_boxes, strips
 from trackcarver.builds.box.assembly import END_FLOOR, FLOOR, LID, Assembly
 from trackcarver.builds.box.drawing import FAR, between
-from trackcarver.builds.box.places import doors_of, end_doors, gate_name, gates_of
+from trackcarver.builds.box.places import (
+    doors_of,
+    end_doors,
+    gate_name,
+    gates_of,
+    inner_places,
+    walls_of,
+)
 from trackcarver.builds.box.sizes import Sizes
 from trackcarver.builds.joints import FIT_STEP, GAUGE, trial_fits
 from trackcarver.builds.nesting import Group
@@ -132,7 +139,7 @@ def stages(sizes: Sizes, maze: Maze, *, is_spliced: bool) -> list[Stage]:
         "step": Length(FIT_STEP),
         "looser": Setting("fit", Length(sizes.fit + FIT_STEP)),
         "gates": counted(len(gates_of(maze)), "gate"),
-        "example": gate_name(gates_of(maze)[0], maze) if gates_of(maze) else "B1 east",
+        "example": gate_name((walls_of(maze) or inner_places(maze))[0]),
         "ends": _ends(maze),
         "overhang": Length(sizes.stock),
         "under": Length(1),

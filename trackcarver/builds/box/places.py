@@ -121,10 +121,7 @@ def door_name(door: Door) -> str:
     return f"doorway {COMPASS[door.outward]} of {cell_name(door.cell)}"
 
 
-def gate_name(place: Block, maze: Maze) -> str:
-    """The host and its side, such as "B1 east", or else "doorway east of F1"."""
-    for door in doors_of(maze):
-        if door.place == place:
-            return door_name(door)
+def gate_name(place: Block) -> str:
+    """An inner place, as its host and the host's side, such as "B1 east"."""
     cell = host(place)
     return f"{cell_name(cell)} {COMPASS[place[0] - cell[0], place[1] - cell[1]]}"
