@@ -24,7 +24,13 @@ _SKIP_QUESTIONS = """{
     const real = fetch;
     window.unanswered ??= ["cost", "perspective"];
     const skipped = (to) => unanswered.some((name) => to.includes(name));
-    window.fetch = (to, how) => (skipped(to) ? new Promise(() => {}) : real(to, how));
+    // The slower questions wait for these two, so they get an answer that has nothing in it.
+    const empty = { perspective: { svg: null }, toolpath: { files: [], programs: [] } };
+    window.fetch = async (to, how) => {
+        if (!skipped(to)) return real(to, how);
+        const answer = empty[/\\w+(?=\\?)/.exec(to)];
+        return answer ? Response.json(answer) : new Promise(() => {});
+    };
 }"""
 
 

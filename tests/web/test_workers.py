@@ -8,20 +8,30 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from itertools import chain, repeat
 
 import pytest
 
 from trackcarver.messages.errors import InputError
 from trackcarver.settings.options import request_from
-from trackcarver.web.workers import UnavailableError, Workers
+from trackcarver.web.pool import Workers
+from trackcarver.web.worker import UnavailableError
 
 ENDLESS = partial(time.sleep, 600)
+
+SPINNING = """
+while True:
+    try:
+        sum(range(1000))
+    except Exception:
+        pass
+"""
 
 BUSY = """
 import signal
 from contextlib import closing, suppress
 from functools import partial
-from trackcarver.web.workers import Workers
+from trackcarver.web.pool import Workers
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 job = partial(exec, "import time; print('busy', flush=True); time.sleep(600)")
@@ -56,6 +66,25 @@ def test_a_job_past_its_time_is_ended(one):
         one.run(ENDLESS, 0.05)
     assert not is_running(pid)
     assert is_running(one.run(os.getpid, 60))
+
+
+def test_an_unwanted_job_is_dropped_and_its_worker_goes_on(one):
+    pid = one.run(os.getpid, 60)
+    for _ in range(20):
+        wanted_at_first = chain([False], repeat(True)).__next__
+        with pytest.raises(UnavailableError, match="any more"):
+            one.run(partial(exec, SPINNING), 60, wanted_at_first)
+        # An order to drop that job never falls on the next.
+        assert one.run(partial(sum, range(10**5)), 60) == 4_999_950_000
+    assert one.run(os.getpid, 60) == pid
+
+
+def test_a_job_is_not_dropped_half_way_through_an_import(one, tmp_path):
+    (tmp_path / "slow.py").write_text("import time\nfor _ in range(30): time.sleep(0.005)\n")
+    one.run(partial(exec, f"import sys; sys.path.append({str(tmp_path)!r})"), 60)
+    with pytest.raises(UnavailableError, match="any more"):
+        one.run(partial(exec, "import slow" + SPINNING), 60, chain([False], repeat(True)).__next__)
+    assert one.run(partial(eval, "'slow' in __import__('sys').modules"), 60)
 
 
 def test_a_worker_that_dies_is_replaced(one):

@@ -15,11 +15,12 @@ from trackcarver.carver.week import MOST_MOVES, USUAL_MOVES
 from trackcarver.messages.errors import InputError, ProofError, TrackcarverError
 from trackcarver.web import answers, form, guard, limits, opening
 from trackcarver.web.downloads import ZIP_NAME, NoSuchFileError, download
+from trackcarver.web.pool import Workers
 from trackcarver.web.requests import Values, in_use, maze_too_large, request_of, unused, values_from
 from trackcarver.web.restart import restart
 from trackcarver.web.week import week
 from trackcarver.web.wording import wording_for
-from trackcarver.web.workers import UnavailableError, Workers
+from trackcarver.web.worker import UnavailableError
 
 _Result = TypeVar("_Result")
 

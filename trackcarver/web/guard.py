@@ -34,7 +34,13 @@ def add_safety_headers(response: Response) -> Response:
             "Content-Security-Policy": _PAGE_POLICY if request.endpoint == "page" else _FILE_POLICY,
             "X-Content-Type-Options": "nosniff",
             "Cross-Origin-Resource-Policy": "same-origin",
-            "Cache-Control": "no-cache" if request.endpoint == "static" else "no-store",
+            "Cache-Control": _caching(),
         }
     )
     return response
+
+
+def _caching() -> str:
+    if request.path == "/static/icon.svg":  # a browser asks for it again at every change of address
+        return "max-age=3600"
+    return "no-cache" if request.endpoint == "static" else "no-store"

@@ -11,7 +11,7 @@ from waitress.server import create_server
 
 from trackcarver.messages.errors import InputError
 from trackcarver.web.limits import MAX_REQUEST_BYTES
-from trackcarver.web.workers import Workers
+from trackcarver.web.pool import Workers
 
 _ANSWERING = [f"trackcarver.web.{name}" for name in ("answers", "opening", "restart", "week")]
 

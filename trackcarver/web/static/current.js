@@ -24,6 +24,7 @@ export const currentDesign = () => design;
  */
 export async function adopt(next, { amend = false, refused = explain, remark = "", picture } = {}) {
   const signal = nextDesign();
+  const refreshed = refresh(next, picture); // first, so that the server works while the page does
   const recorded = record(next, amend || JSON.stringify(next) === JSON.stringify(design));
   design = next;
   chooseUnit(design.units);
@@ -32,7 +33,7 @@ export async function adopt(next, { amend = false, refused = explain, remark = "
     const said = (await recorded) ? remark : UNBOOKMARKABLE;
     if (said && !signal.aborted) banner(said);
   };
-  await refresh(design, picture).then(shown, onRefusal(refused));
+  await refreshed.then(shown, onRefusal(refused));
 }
 
 /** Make `changes` only if the design can then be made. Otherwise say why, and change nothing. */

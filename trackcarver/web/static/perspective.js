@@ -21,13 +21,13 @@ async function draw(mine = shown) {
   const arrived = ({ svg }) => solid.replaceChildren(...(svg ? [parsedSvg(svg)] : []));
   await post("/api/perspective", asked, mine.options, mine.signal).then(arrived, onRefusal(arrived));
   mine.asking = false;
-  if (mine === shown && asked !== angle) await draw();
+  if (mine === shown && asked !== angle) draw();
 }
 
+/** Resolves when the first picture of this design has come, or is no longer wanted. */
 export function showPerspective(options) {
-  const mine = (shown = { options, signal: nextDesign(), asking: false });
-  // The plan is painted first. It is the quicker of the two, and they would slow each other.
-  requestAnimationFrame(() => requestAnimationFrame(() => mine === shown && draw()));
+  shown = { options, signal: nextDesign(), asking: false };
+  return draw();
 }
 
 function turnBy(turn, tilt) {

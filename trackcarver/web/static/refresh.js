@@ -1,4 +1,5 @@
-// Bringing the page up to date with a design: the picture first, and then the slower figures.
+// Bringing the page up to date with a design: the plan, the assembled view, and then the slow work.
+// The slow work is asked for two questions at a time, which leaves a small computer able to draw.
 
 import { awaitCosts, showCosts } from "./costs.js";
 import { hasLooseWalls, optionsOf, without } from "./design.js";
@@ -19,6 +20,7 @@ const PROOF_FAILED = 422;
 const nextView = superseding();
 const nextFigures = superseding();
 let figuresOf = null; // the options whose figures are shown, or on their way
+let pictured = null; // a promise that their assembled view is in
 let cutOf = null; // the options and the view whose cut the slider plays
 
 export const askPicture = (design, signal) => {
@@ -37,20 +39,24 @@ export async function refresh(design, known) {
   document.body.classList.add("drawing");
   let picture;
   try {
-    picture = known ?? (await askPicture(design, signal));
+    picture = await (known ?? askPicture(design, signal));
   } finally {
     if (!signal.aborted) document.body.classList.remove("drawing");
   }
   show(design, picture);
   offer(without(optionsOf(design), picture.unused));
   if (key + picture.view !== cutOf) forgetCut();
-  if (key !== figuresOf) {
-    figuresOf = key;
-    showNotes(picture.notes);
-    showPerspective(optionsOf(design));
-    showFigures(design, picture, nextFigures());
-  }
-  showToolpath(design, picture, key + picture.view, signal);
+  const isNew = key !== figuresOf;
+  if (isNew) pictured = showPerspective(optionsOf(design));
+  const settled = Promise.all([pictured, pause(SETTLE)]);
+  const planned = settled.then(() => showToolpath(design, picture, key + picture.view, signal));
+  if (!isNew) return;
+  figuresOf = key;
+  showNotes(picture.notes);
+  if (picture.blocked) showVerdict("blocked");
+  const figures = nextFigures();
+  settled.then(() => showProof(design, picture, figures));
+  planned.then(() => showCosts(design, figures));
 }
 
 /** For a design that was refused. Another method may still build it, so each is asked. */
@@ -95,7 +101,6 @@ function show(design, picture) {
 }
 
 async function showToolpath(design, picture, key, signal) {
-  await pause(SETTLE);
   const planned = ({ svg, playback, files, programs }) => {
     if (svg) showPicture(svg);
     showFiles(files);
@@ -108,18 +113,16 @@ async function showToolpath(design, picture, key, signal) {
   await post("/api/toolpath", { of: picture.view }, optionsOf(design), signal).then(planned, onRefusal(refused));
 }
 
-async function showFigures(design, picture, signal) {
-  if (picture.blocked) showVerdict("blocked");
-  await pause(SETTLE);
-  showCosts(design, signal);
+async function showProof(design, picture, signal) {
   const passed = ({ programs, notes }) => {
     if (!picture.blocked) showVerdict(programs ? "passed" : "none");
     showNotes([...notes, ...picture.notes]);
     allowGcode();
   };
   const again = () => {
-    showVerdict("waiting");
-    showFigures(design, picture, signal);
+    showVerdict(picture.blocked ? "blocked" : "waiting");
+    showProof(design, picture, signal);
+    showCosts(design, signal);
   };
   const failed = ({ words, status, mayPass }) => {
     const retry = mayPass ? [remedyButton("Try again", again)] : [];
