@@ -32,7 +32,9 @@ def rs274():
 
 @pytest.fixture(scope="session")
 def browser():
-    path = program_or_skip(["chromium", "chromium-browser", "google-chrome"], "chromium")
+    """The headless shell is Chromium without its window, and opens a page in a third of the CPU."""
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    path = program_or_skip(names, "chromium-headless-shell")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
