@@ -104,6 +104,14 @@ def test_it_speaks_of_animals_only_for_an_animal():
     assert "hold no rat" in rat
 
 
+@pytest.mark.parametrize(
+    ("method", "height"), [("pocket", 18), ("cutout", 18), ("kit", 51), ("box", 51)]
+)
+def test_it_gives_the_height_of_the_walls(method, height):
+    page = trackcarver.carve(preset="mouse", cells="2x2", seed=1, method=method).files["setup.html"]
+    assert re.search(rf"(?i)walls[^.]*\b{height} mm high", words(page))
+
+
 def test_a_missing_route_comes_first_and_a_bold_value_is_repeated():
     page = trackcarver.export("#####\n#S#C#\n#####\n", scale=10, depth=3, plunge=1500)
     first, *others = re.findall("<li>(.*)", page.files["setup.html"].split("</ul>")[0])

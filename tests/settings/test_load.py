@@ -104,7 +104,12 @@ def test_a_typed_feed_and_slot_are_obeyed_with_a_warning_that_says_by_how_much()
     method, (note,) = resolved(**LONGMILL | {"material": "hardwood"}, feed=2000, stepdown=3)
     assert method.tool.slot_depth == pytest.approx(3)
     assert note.startswith("Warning") and "38 cm3/min" in note and "1.4 times the 26" in note
-    assert "28% over" in resolved(**LONGMILL, feed=3900)[1][0]
+    assert "it is 28% over" in resolved(**LONGMILL, feed=3900)[1][0]
+
+
+def test_a_stepdown_deeper_than_the_cut_is_judged_by_the_pass_that_it_gives():
+    _, (note,) = resolved(preset="marble", stepdown=76)
+    assert "a pass of 8 mm is 72% over" in note
 
 
 @pytest.mark.parametrize("pace", PACE_NAMES)

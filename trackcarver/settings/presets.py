@@ -1,4 +1,4 @@
-"""Sizes that suit each runner, in mm. docs/options.md gives their sources."""
+"""Sizes that suit each runner, in mm. docs/reference/options.md gives their sources."""
 
 from dataclasses import dataclass
 

@@ -113,10 +113,9 @@ def choose_sheet(choices: Choices, machining: Machining) -> tuple[float, float]:
     if not (machine.travel or choices.is_typed("sheet")):
         choices.notify(
             Notice(
-                "{machine} has no known travel, so sheets are up to {size}. See {--sheet}.",
+                "How far your machine reaches is not known, so a piece of stock may be as large as "
+                "a whole 4x8 ft sheet. Choose your {--machine}, or give a smaller {--sheet}.",
                 "sheet",
-                machine=machine.name,
-                size=Size(*sheet),
             )
         )
     refuse_beyond_reach(choices, machining, "sheet", sheet, Message("Give a smaller {--sheet}"))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from trackcarver.messages.errors import InputError
-from trackcarver.messages.message import Feed, Length, Load, Setting, option_named
+from trackcarver.messages.message import Feed, Length, Load, Message, Setting, option_named
 from trackcarver.messages.notices import Notice
 from trackcarver.workshop import feeds
 from trackcarver.workshop.machines import DIALS, Machine
@@ -103,12 +103,14 @@ def bold_warnings(
     }
     for option, (kind, used, limit) in limits.items():
         if used > 1.01 * limit:
+            typed = getattr(tool, option)
             yield Notice(
-                "{setting} is bold for this bit, material and machine: it is {excess}% over the "
-                "{limit} that is the most advised. It is used as given.",
+                "{setting} is bold for this bit, material and machine: {used} is {excess}% over "
+                "the {limit} that is the most advised. It is used as given.",
                 option,
                 warning=True,
-                setting=Setting(option, kind(getattr(tool, option))),
+                setting=Setting(option, kind(typed)),
+                used="it" if used == typed else Message("a pass of {depth}", depth=Length(used)),
                 excess=round(100 * (used / limit - 1)),
                 limit=kind(round(limit, 2)),
             )

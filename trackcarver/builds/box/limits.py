@@ -91,11 +91,10 @@ def offer_larger_bit(
     if then < 0.7 * now:
         choices.notify(
             Notice(
-                "On {machine}, {bit} with {stock} stock would cut the box in about {share}% of "
+                "On this machine, {bit} with {stock} stock would cut the box in about {share}% of "
                 "the time.",
                 "bit",
                 remedies=[Remedy(Message("Use a 1/4 in bit"), {"bit": "1/4in"})],
-                machine=machine.name,
                 bit=Setting("bit", Length(_LARGER_BIT)),
                 stock=Length(thicker),
                 share=10 * round(10 * then / now),

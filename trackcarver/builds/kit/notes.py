@@ -54,14 +54,14 @@ def steps(site: Site, sizes: Sizes, *, tiled: bool) -> tuple[Message, ...]:
         "Saw through the tabs and sand them flush. Sand a small bevel on both faces of each tenon "
         "and peg, so that it finds its hole.",
         *([joining] if tiled else []),
-        "Lay the floor on a flat table with its clipped corner at the far left: that is the "
-        "north-west. Pencil the columns A to {column} along the far edge and the "
-        "rows 1 to {row} down the left, as on plan.html.",
+        "Lay the floor on a flat table, since its mortises go right through. Put its clipped "
+        "corner at the far left: that is the north-west. Pencil the columns A to {column} along "
+        "the far edge and the rows 1 to {row} down the left, as on plan.html.",
         "Stand the border as the plan shows. A panel's longer end is its nose, and every nose in "
         "the border points clockwise.",
-        "Pin each latch panel to the floor: drill through the floor's edge into its tenon, and "
-        "push in a thin nail. Where the edge is too far off, glue it in instead: the door can then "
-        "never stand there, nor one place anticlockwise.",
+        "Pin each latch panel to the floor, or only weight will keep the lid down: drill through "
+        "the floor's edge into its tenon, and push in a thin nail. Where the edge is too far off, "
+        "glue it in instead: the door can then never stand there, nor one place anticlockwise.",
         "Stand the inner panels, working in from the border. Each butts against a wall that is "
         "already there, and its nose points away from that wall.",
         "Put in the cheese. Lower the lid over the latch panels, clipped corner to the north-west, "

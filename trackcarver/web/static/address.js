@@ -24,6 +24,11 @@ export async function readAddress() {
   const pairs = [...new URLSearchParams(location.hash.slice(1) || location.search)];
   if (!pairs.length) return null;
   const design = Object.fromEntries(pairs.map(([key, value]) => [key.replaceAll("-", "_"), value || "true"]));
+  // As on the command line, "no-door" switches the door off.
+  for (const key of Object.keys(design).filter((each) => each.startsWith("no_"))) {
+    delete design[key];
+    delete design[key.slice("no_".length)];
+  }
   if (design.maze) design.maze = await unpack(design.maze);
   return design;
 }
