@@ -9,11 +9,12 @@ from trackcarver.settings.options import OPTIONS, flag
 from trackcarver.workshop.machines import Machine, machine_names
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def page(name):
-    return (ROOT / "docs" / name).read_text("utf-8")
+    (path,) = (each for each in PAGES if each.name == name)
+    return path.read_text("utf-8")
 
 
 def block(name, language):
@@ -34,8 +35,22 @@ def test_the_example_job_and_document_are_accepted(cli):
     assert cli("carve --job job.toml --formats txt").status == cli("check maze.txt").status == 0
 
 
+def commands_in(name):
+    return re.findall(r"^ *trackcarver (.*)", page(name), re.MULTILINE)
+
+
+def test_the_manuals_commands_run_in_their_order(cli):
+    """They leave out the programs, which take a minute to prove and are tested elsewhere."""
+    Path("maze.txt").write_text(block("manual.md", "text"))
+    commands = [each for each in commands_in("manual.md") if each != "serve"]
+    assert {each.split()[0] for each in commands} == {"carve", "plan", "check", "export", "text"}
+    for command in commands:
+        cuts = command.startswith(("carve", "export")) and "--formats" not in command
+        assert cli(command + " --formats txt" * cuts).status == 0, command
+
+
 def test_the_first_cut_and_its_restart_run_as_printed(cli):
-    commands = re.findall(r"^ *trackcarver (.*)", page("first-cut.md"), re.MULTILINE)
+    commands = commands_in("first-cut.md")
     assert [command.split()[0] for command in commands] == ["carve", "resume"]
     assert [cli(command).status for command in commands] == [0, 0]
 
@@ -70,7 +85,8 @@ def test_every_option_profile_and_key_is_documented():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for target, heading in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text("utf-8")):
+    link = r'(?:\]\(|src=")([\w./-]*)(?:#([\w-]+))?[)"]'
+    for target, heading in re.findall(link, path.read_text("utf-8")):
         linked = path.parent / target if target else path
         assert linked.exists(), target
         if heading:

@@ -1,4 +1,4 @@
-"""The tables and the picture of docs/races.md: `python -m tests.bench.races`."""
+"""The tables and the picture of docs/reference/races.md: `python -m tests.bench.races`."""
 
 import sys
 from pathlib import Path

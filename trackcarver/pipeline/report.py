@@ -35,7 +35,7 @@ def track_figures(made: Design) -> Report:
 
 
 def report(made: Design, programs: list[Program]) -> Report:
-    """Every key is a promise to later releases, and docs/formats.md lists them."""
+    """Every key is a promise to later releases, and docs/reference/formats.md lists them."""
     settings, method = made.settings, made.settings.method
     figures: Report = {
         **track_figures(made),

@@ -1,4 +1,4 @@
-"""What the page takes on. docs/web.md states these, and the command line goes further."""
+"""What the page takes on. docs/reference/web.md states these, and the command line goes further."""
 
 MAX_MAZE_BYTES = 5_000_000  # the robot's document for a full sheet is 3 MB
 MAX_REQUEST_BYTES = 4 * MAX_MAZE_BYTES  # a box-drawing character is three bytes of UTF-8
