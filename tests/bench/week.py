@@ -1,4 +1,4 @@
-"""How many starting tracks get a full week, for docs/reference/week.md: `python -m tests.bench.week`."""
+"""How many starting tracks get a full week, for the docs: `python -m tests.bench.week`."""
 
 import time
 
