@@ -251,3 +251,10 @@ def test_the_command_is_quoted_for_its_shell():
     assert command_line(values | {"wood": "#\\"}, "a&b.txt", windows=True) == (
         'trackcarver export "a&b.txt" --entry "2,2" --wood "#\\\\" --bit "1 1/4in" --no-solution'
     )
+
+
+def test_every_file_in_the_list_says_what_it_is_for():
+    box = {"preset": "mouse", "cells": "2x2", "seed": "1", "method": "box"}
+    files = answers.toolpath(box | {"formats": "txt,svg,dxf,gcode,moves,laser"}, {})["files"]
+    assert len(files) > 15
+    assert [each["name"] for each in files if not each["purpose"]] == []

@@ -88,3 +88,8 @@ def test_back_leaves_a_damaged_address(page):
     expect(page.locator("#banner")).to_contain_text("damaged")
     page.go_back()
     assert page.url == "about:blank"
+
+
+def test_an_address_may_switch_an_option_off_as_the_command_does(page):
+    visit(page, SMALL + "&cups&door&no-door")
+    expect(command(page)).to_have_text(re.compile("--seed 12 --cups$"))

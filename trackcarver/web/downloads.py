@@ -15,6 +15,9 @@ ZIP_NAME = "track.zip"
 
 _PURPOSES = {  # the first pattern that a file's name fits
     "setup.*": "read this before you cut",
+    "shopping.*": "what to buy",
+    "assembly.*": "how it goes together",
+    "laser.*": "read this before you use a laser",
     "plan.*": "where each wall goes",
     "parts.*": "the list of parts",
     "track.svg": "this picture",
