@@ -105,11 +105,20 @@ def test_it_speaks_of_animals_only_for_an_animal():
 
 
 @pytest.mark.parametrize(
-    ("method", "height"), [("pocket", 18), ("cutout", 18), ("kit", 51), ("box", 51)]
+    ("method", "height", "early"),
+    [
+        ("pocket", 18, []),
+        ("cutout", 18, []),
+        ("kit", 51, ["five mortises"]),
+        ("box", 51, ["five slots", "tape under the middle of every gate"]),
+    ],
 )
-def test_it_gives_the_height_of_the_walls(method, height):
+def test_it_gives_the_walls_height_and_the_early_steps_before_the_cutting(method, height, early):
     page = trackcarver.carve(preset="mouse", cells="2x2", seed=1, method=method).files["setup.html"]
     assert re.search(rf"(?i)walls[^.]*\b{height} mm high", words(page))
+    first, later = words(page).split("If the job stops", 1)
+    assert ("Before the cutting" in first) == bool(early)
+    assert all(step in first and step not in later for step in early)
 
 
 def test_a_missing_route_comes_first_and_a_bold_value_is_repeated():

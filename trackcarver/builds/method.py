@@ -40,10 +40,10 @@ class TrackSize:
 
 @dataclass(frozen=True)
 class Build:
-    """The stock to cut for one track, and what to do with it afterward."""
+    """The stock to cut for one track, and the steps of making the thing from it."""
 
     setups: tuple[Setup, ...]  # in the order to cut them
-    steps: tuple[Message, ...]  # what to do after the cutting, in a sentence or two each
+    steps: tuple[Message, ...]  # in order, and a sentence or two each
     files: Mapping[str, Callable[[Wording], str]] = field(default_factory=dict)  # more documents
     figures: Mapping[str, float] = field(default_factory=dict)  # more keys of the report
     solids: Callable[[], Sequence[Solid]] = tuple  # the assembled thing, made only when asked for
@@ -51,6 +51,7 @@ class Build:
     shopping: Shopping | None = None
     laser_steps: tuple[Message, ...] = ()  # in place of `steps`, if a laser changes them
     notices: tuple[Notice, ...] = ()  # what is known only once the track is
+    early_steps: int = 0  # how many of the first steps must be known before the cutting
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Thing:
     solids: Sequence[Solid]
     wall_height: float
     warnings: Sequence[Message]
-    steps: Sequence[Message]
+    before: Sequence[Message]  # the steps that must be known before the cutting
+    after: Sequence[Message]
     is_for_animals: bool
 
 

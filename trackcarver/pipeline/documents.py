@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from trackcarver.builds.method import Build
 from trackcarver.builds.piece.stock import ball_for
 from trackcarver.exporters.geometry import is_piece
 from trackcarver.exporters.laser import laser_name, laser_sheet, laser_svg
@@ -25,7 +26,6 @@ from trackcarver.settings.laser import LASER
 from trackcarver.workshop.operations import Bit
 from trackcarver.workshop.setups import Box, Setup
 
-_SEE_PICTURES = Message("Follow the pictured steps in assembly.html, beginning with the fit test.")
 _NO_TABS = Message("A laser leaves no tabs, so pass over what the steps say about them.")
 _MOST_CORNERS = 20_000  # a finer track would print as a grey square
 
@@ -67,10 +67,17 @@ def of_the_track_alone(design: Design) -> dict[str, Callable[[], str]]:
 def _laser_files(design: Design, kerf: float) -> dict[str, Callable[[], str]]:
     build, say = design.build, _printed(design)
     setups = [setup for setup in build.setups if setup.suits_a_laser]
-    steps = build.laser_steps or (_NO_TABS, *([_SEE_PICTURES] if build.pictures else build.steps))
+    steps = build.laser_steps or (_NO_TABS, *_steps_from(build, 0))
     return {"laser.html": partial(laser_sheet, setups, kerf, steps, say)} | {
         laser_name(setup): partial(laser_svg, setup, kerf) for setup in setups
     }
+
+
+def _steps_from(build: Build, first: int) -> tuple[Message, ...]:
+    """The steps from this index on. Steps with pictures have a page of their own."""
+    if not build.pictures:
+        return build.steps[first:]
+    return (Message("Follow the pictured steps in assembly.html, from step {n}.", n=first + 1),)
 
 
 def _router_bit(design: Design) -> Bit | None:
@@ -181,14 +188,15 @@ def _setup_sheet(design: Design, programs: list[Program]) -> str:
         ]
         shown = replace(setup, grid=None, operations=()) if is_too_fine and setup.grid else setup
         boards.append(Board(setup, setup_scene(design, shown, []), runs))
-    seed = settings.track.seed
+    seed, build, early = settings.track.seed, design.build, design.build.early_steps
     thing = Thing(
         title=("finished piece" if is_piece(_whole(design)) else settings.method_name)
         + ("" if seed is None else f", seed {seed}"),
-        solids=() if is_too_fine else design.build.solids(),
+        solids=() if is_too_fine else build.solids(),
         wall_height=settings.method.wall_height,
         warnings=_warnings(design),
-        steps=(_SEE_PICTURES,) if design.build.pictures else design.build.steps,
+        before=build.steps[:early],
+        after=_steps_from(build, early),
         is_for_animals=animal_of(settings) is not None,
     )
     return setup_sheet(thing, boards)

@@ -106,6 +106,7 @@ class BoxMethod(SheetMethod):
             pictures=lambda: [stage.picture(_sketch(sizes, kinds, maze)) for stage in stages],
             shopping=Shopping((*blanks_of(setups), *sawn), notes.HARDWARE),
             notices=tuple(limits.notices(sizes, maze)),
+            early_steps=2,  # the fit test, and the tape under the gates
         )
 
     def _sawn(self, sizes: Sizes) -> tuple[Blank, ...]:

@@ -165,16 +165,16 @@ def stages(sizes: Sizes, maze: Maze, *, is_spliced: bool) -> list[Stage]:
                 "Saw only the fit test's blank at first, since the other sizes may yet change. Cut "
                 "it, and try its five slots on the edge of your stock. From the clipped corner, "
                 "they are wider than the stock by {fits}. Take the figure of the tightest that "
-                "slides on and off with two fingers, and add {step} for the finish. If the sum is "
+                "slides on and off with two fingers, and add {step} for the varnish. If the sum is "
                 "not {fit}, make the files again with it as {--fit}, as in: trackcarver carve "
                 "{job} {looser}"
             )
         ),
         Stage(
             say(
-                "Cut the sheets. On a router, stick each gate to the spoilboard with a patch of "
-                "double-sided tape under its middle, since the gates hold each other by only one "
-                "tab. Saw through any tabs, sand them flush, and ease every edge."
+                "On a router, stick each sheet to the spoilboard with a patch of double-sided "
+                "tape under the middle of every gate, since the gates hold each other by only one "
+                "tab. Cut the sheets, saw through any tabs, sand them flush, and ease every edge."
             )
         ),
         Stage(

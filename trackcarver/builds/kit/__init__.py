@@ -104,6 +104,7 @@ class KitMethod(SheetMethod):
             sheet_figures(sheets),
             solids=partial(kit_solids, lattice.maze, site, sizes, kinds, floor, lid),
             shopping=Shopping(blanks_of(setups), notes.HARDWARE),
+            early_steps=1,  # the fit test
         )
 
     def _setup(
