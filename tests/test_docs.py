@@ -53,6 +53,8 @@ def test_the_first_cut_and_its_restart_run_as_printed(cli):
     commands = commands_in("first-cut.md")
     assert [command.split()[0] for command in commands] == ["carve", "resume"]
     assert [cli(command).status for command in commands] == [0, 0]
+    assert "`first/track-rest.nc`" in page("first-cut.md")
+    assert cli("resume first/track-rest.nc --line 60").status == 0
 
 
 def keys_in(value):
