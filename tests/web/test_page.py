@@ -1,6 +1,7 @@
 """The page in a real browser: what it shows, and what it offers for download."""
 
 import re
+import zipfile
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ from tests.web.driving import (
     assert_zip_is_what_the_shown_command_writes,
     choose,
     command,
+    downloaded,
     drawn,
     enter,
     field,
@@ -191,6 +193,53 @@ def test_a_lost_request_is_asked_again(page):
     page.select_option("#material", "mdf")
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#zip")).to_be_enabled()
+
+
+def test_whatever_the_server_was_too_busy_for_can_be_asked_again(page):
+    leave_unanswered(page, "proof")
+    busy = {"status": 503, "json": {"error": "Busy."}}
+    for question in ("perspective", "toolpath", "cost"):
+        page.route(f"**/api/{question}*", lambda route: route.fulfill(**busy), times=1)
+    page.route("**/api/cost*", lambda route: route.fallback() if is_pocket(route) else None)
+    visit(page, SMALL)
+    card = page.locator("[data-method=pocket] .time")
+    expect(page.locator("[data-method=pocket]")).to_have_class(re.compile("refused"))
+    expect(card).not_to_contain_text("needs a change")
+    expect(page.locator("#stopped")).to_be_disabled()
+    page.locator("#banner").get_by_role("button", name="Try again").click()
+    expect(card).to_contain_text("min")
+    expect(page.locator("#stopped")).to_be_enabled()
+    expect(page.locator("#solid path")).not_to_have_count(0)
+    expect(page.locator("#banner")).to_be_empty()
+
+
+def is_pocket(route):
+    return route.request.post_data_json["method"] == "pocket"
+
+
+def test_a_boxs_card_outlives_a_new_track_only_while_its_doorways_do(page):
+    leave_unanswered(page, "proof", "toolpath", "perspective")
+
+    def card(route):
+        figures = {"time": f"seed {route.request.post_data_json['seed']}", "stock": "Buy"}
+        route.fulfill(json=figures)
+
+    page.route("**/api/cost*", card)
+    for marks, seed in (("", "1"), ("&cheese=far", "2")):
+        visit(page, f"#preset=mouse&cells=2x2&method=box&seed=1{marks}")
+        expect(page.locator("[data-method=kit] .time")).to_have_text("seed 1")
+        enter(page, "seed", "2")
+        expect(page.locator("[data-method=cutout] .time")).to_have_text("seed 2")
+        expect(page.locator("[data-method=box] .time")).to_have_text(f"seed {seed}")
+
+
+def test_a_set_of_kits_has_one_set_of_sheets(page):
+    leave_unanswered(page, "cost", "toolpath")
+    visit(page, "#preset=mouse&cells=2x2&seed=1&method=kit&count=2&formats=svg")
+    expect(page.locator("#solid path")).not_to_have_count(0)
+    names = zipfile.ZipFile(downloaded(page, "#zip")).namelist()
+    assert [name for name in names if name.endswith("sheet-1.svg")] == ["sheet-1.svg"]
+    assert sum(name.endswith("/plan.html") for name in names) == 2
 
 
 def test_each_of_several_races_is_shown_under_its_own_seed(page, cli):

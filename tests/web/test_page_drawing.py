@@ -108,6 +108,41 @@ def test_moving_a_mark_keeps_the_walls(page):
     expect(command(page)).to_contain_text("--difficulty hard")
 
 
+def test_a_dragged_mark_stays_with_the_pointer_when_the_toolpath_comes(page):
+    leave_unanswered(page, "cost", "proof", "perspective")
+    waiting = []
+    page.route("**/api/toolpath*", lambda route: waiting.append(route), times=1)
+    with page.expect_request("**/api/toolpath*"):
+        visit(page, SMALL)
+    mark = page.locator("#drawing .entry")
+    home, (x, y) = mark.bounding_box()["x"], on_screen(page, 14, 14)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 40, y, steps=2)
+    waiting[0].continue_()
+    expect(page.locator("#play")).to_be_enabled()
+    assert mark.bounding_box()["x"] == pytest.approx(home + 40, abs=1)
+    page.mouse.move(0, 0)
+    page.mouse.up()  # off the board, so it goes back
+    assert mark.bounding_box()["x"] == pytest.approx(home, abs=1)
+
+    page.fill("#progress", "990")
+    page.mouse.click(*on_screen(page, 26, 38))
+    expect(page.locator("#banner")).to_contain_text("move the slider to its end")
+    assert "maze" not in page.url
+
+
+def test_a_finger_draws(browser, server):
+    page = browser.new_page(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 800})
+    visit(page, f"{server.address}#preset=marble&cells=3x2&seed=3")
+    expect(page.locator("#race dt")).to_have_text(["route", "fork", "turns", "dead end"])
+    page.locator("#preview").scroll_into_view_if_needed()
+    before = drawn(page)
+    page.touchscreen.tap(*on_screen(page, 26, 38))
+    expect(track(page)).not_to_have_attribute("d", before)
+    page.close()
+
+
 def test_a_box_is_drawn_on_and_a_refused_change_leaves_it_as_it_was(page):
     leave_unanswered(page, "cost", "proof", "toolpath", "perspective")
     visit(page, "#cells=3x3&seed=1&method=box")
@@ -120,6 +155,9 @@ def test_a_box_is_drawn_on_and_a_refused_change_leaves_it_as_it_was(page):
     expect(page.locator("#cursor")).to_have_class(re.compile("add|remove"))
     click_changes(page, width / 3, width / 2)
     expect(page).to_have_url(re.compile("method=box.*maze="))
+    page.mouse.click(*on_screen(page, width / 2, width / 6))  # the cheese needs a new doorway there
+    expect(page.locator("#warnings")).to_contain_text("doorway at B1")
+    page.wait_for_function("() => history.state.step === 2")
     before = drawn(page), page.url
     page.route("**/api/picture*", lambda to: to.fulfill(status=400, json={"error": "Too weak."}))
     page.mouse.click(*on_screen(page, width / 3, width / 2))

@@ -77,6 +77,13 @@ def test_a_file_that_cannot_be_opened_leaves_the_design(page):
     expect(page.locator("#maze")).to_be_hidden()
 
 
+def test_a_maze_with_no_route_says_so_in_place_of_the_proof(page):
+    visit(page, SMALL)
+    open_file(page, "shut.txt", MAZE.replace("#    C#", "#  # C#"))
+    expect(page.locator("#zip")).to_be_enabled()  # so the proof is in
+    expect(page.locator("#verdict")).to_contain_text(re.compile("No route.*maze's own file", re.S))
+
+
 def test_an_opened_maze_follows_the_stock_of_a_kit(page):
     leave_unanswered(page, "cost", "proof", "toolpath")
     visit(page, "#preset=mouse&seed=1")
@@ -125,6 +132,9 @@ def test_a_pasted_dump_becomes_the_machine_and_is_remembered(page, cli):
     page.click("#use-machine")
     expect(page.locator("#machine-done")).to_contain_text("90 x 310 x 200 mm")
     expect(page.locator("#machine-notes")).to_contain_text("firmware's default")
+    page.fill("#dump", page.input_value("#dump").replace("310, 200]", "310, 3.5]"))
+    page.click("#use-machine")
+    expect(page.locator("#my-machine .error")).to_contain_text("travel line in millimetres")
     page.keyboard.press("Escape")
     expect(command(page)).to_contain_text("--job track.toml")
     Path("track.toml").write_text(one_file(page, "track.toml"))

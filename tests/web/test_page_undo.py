@@ -60,6 +60,10 @@ def test_a_run_of_typing_is_one_step_and_marks_outlive_a_change_of_size(page):
     expect(command(page)).to_contain_text("--board 600x148 --seed 5 --entry 2,2 --cheese 5,5")
     page.keyboard.press("Control+z")
     expect(page.locator("#board")).to_have_value("148")
+    visit(page, "#preset=marble&seed=5&entry=2,2&cheese=5,5")
+    for runner in ("Robot", "Marble"):
+        choose(page, runner)
+        expect(command(page)).to_contain_text(re.compile(f"{runner.lower()}.* 2,2 --cheese 5,5"))
 
 
 def test_undo_goes_further_back_than_the_browser_remembers(page):

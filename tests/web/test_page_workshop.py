@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.driving import (
@@ -59,12 +60,14 @@ def test_a_typed_line_outlives_a_playing_slider_and_the_first_choice_of_a_progra
     expect(page.locator("#line")).to_have_value("50")
 
 
-def test_tomorrows_race_shows_the_moves_and_prints_the_week(page, cli):
-    leave_unanswered(page, "cost", "proof", "perspective")
+@pytest.mark.parametrize("method", ["box", "kit"])
+def test_tomorrows_race_shows_the_moves_and_prints_the_week(page, cli, method):
+    leave_unanswered(page, "cost", "proof")
     visit(page, SMALL)
     expect(page.locator("#tomorrow")).to_be_hidden()
-    visit(page, "#preset=mouse&cells=4x4&seed=3&method=kit&formats=txt")
-    cli("carve --preset mouse --cells 4x4 --seed 3 --method kit --formats txt --out today")
+    visit(page, f"#preset=mouse&cells=4x4&seed=3&method={method}&formats=txt")
+    expect(page.locator("#solid path")).not_to_have_count(0)
+    cli(f"carve --preset mouse --cells 4x4 --seed 3 --method {method} --formats txt --out today")
     cli("plan --job today/track.toml --out week")
     today = drawn(page)
     page.click("#tomorrow")

@@ -66,4 +66,7 @@ def test_no_printed_text_is_under_10_pt_or_off_the_paper(paper, cli, commands):
     paper.set_content(next(page for page in pages if page.name == "setup.html").read_text())
     pictures = [each.bounding_box() for each in paper.locator(".board svg").all()]
     assert min(max(box["width"], box["height"]) for box in pictures) > 300  # 80 mm
+    heading = paper.locator(".beside").first  # the assembled thing, and the facts beside it
+    assert heading.locator("svg path").count() > 10
+    assert re.search(r"Walls\s+[\d.]+ (mm|in) high", heading.inner_text())
     assert not faults

@@ -107,6 +107,18 @@ def test_a_busy_worker_ends_with_its_parent(send, ending, status):
     assert (parent.returncode, said) == (status, "")
 
 
+def test_ctrl_c_does_not_break_a_worker_that_is_still_loading(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal, sys\n"
+        "if '--multiprocessing-fork' in sys.orig_argv:\n"
+        "    signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "    os.kill(os.getpid(), signal.SIGINT)\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    with closing(Workers(warm=1, most=1, reserved=0)) as workers:
+        assert workers.run(partial(abs, -1), 60) == 1
+
+
 def test_slow_jobs_leave_room_for_a_quick_one_and_end_when_unwanted():
     hung_up, asked = threading.Event(), threading.Semaphore(0)
 

@@ -38,6 +38,8 @@ def picture(values: Values, query: Query) -> Answer:
     wording, pieces, seed = wording_for(values), _pieces(made), made.settings.track.seed
     piece = pieces.get(query.get("of", ""))
     scene = _scene(made, piece, [])
+    # What a dragged mark does to a box must be seen at once, since the box may be cut already.
+    marks = ("entry", "cheese") if "drawn" in values else ()
     if "drawn" in values:  # the rules say all that there is to say about its text
         notices = [notice for notice in notices if notice.option != "maze"]
     return {
@@ -53,7 +55,7 @@ def picture(values: Values, query: Query) -> Answer:
         "figures": _figures(made.track, wording),
         "rules": rules(made),
         "blocked": made.track.route_mm is None,
-        "notes": wording.notes([*too_narrow(made), *notices]),
+        "notes": wording.notes([*too_narrow(made), *notices], urgent=marks),
         **command_for(values, query.get("file", "")),
     }
 

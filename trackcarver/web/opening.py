@@ -1,6 +1,7 @@
 """A file that the user opens on the page. Its bytes come in the request, and no path is read."""
 
 from collections.abc import Mapping
+from operator import lt
 from typing import Any
 
 import tomli_w
@@ -20,6 +21,7 @@ from trackcarver.workshop.dumps import profile_from_dump
 
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff")  # how a PNG and a JPEG begin
 _READING = {"wood", "carved", "marks", "entry", "cheese"}  # what a drawing never needs
+_LEAST_TRAVEL = (60, 60, 15)  # mm; less is taken to be a number of inches
 _BY_HAND = "Each program pauses for you to switch the router on."
 _BY_PROGRAM = (
     "Each program starts the router itself, and does not wait for you. If you switch yours on by "
@@ -53,6 +55,11 @@ def own_machine(data: bytes, query: Values) -> Answer:
         text = profile_from_dump(text, notices.append, spindle="manual" if by_hand else "gcode")
     profile = text.strip() + "\n"
     machine, wording = machine_in(profile), wording_for(query)
+    if machine.travel and any(map(lt, machine.travel, _LEAST_TRAVEL)):
+        raise InputError(
+            "No router has as little travel as this profile says. Write its travel line in "
+            "millimetres, of which an inch has 25.4."
+        )
     summary = Message(
         "The page now uses {name}, and remembers it. Its travel is {travel}. {router}",
         name=machine.name,

@@ -1,6 +1,6 @@
 """Messages in the page's words: options by their labels, and remedies as buttons."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from trackcarver.messages.errors import TrackcarverError
@@ -38,12 +38,12 @@ class PageWording(Wording):
     def fixes(self, remedies: Iterable[Remedy]) -> list[Answer]:
         return [{"label": self(each.label), "set": dict(each.changes)} for each in remedies]
 
-    def notes(self, notices: Iterable[Notice]) -> list[Answer]:
-        """Each different notice once."""
+    def notes(self, notices: Iterable[Notice], urgent: Container[str | None] = ()) -> list[Answer]:
+        """Each different notice once. One about an `urgent` option is shown as a warning."""
         return [
             {
                 "words": self.words(each.message),
-                "warning": each.warning,
+                "warning": each.warning or each.option in urgent,
                 "fixes": self.fixes(each.remedies),
             }
             for each in {notice.message: notice for notice in notices}.values()

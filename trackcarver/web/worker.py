@@ -11,11 +11,13 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from queue import SimpleQueue
 from types import FrameType
@@ -43,7 +45,8 @@ class Worker:
     def __init__(self, preload: Sequence[str]) -> None:
         self.pipe, theirs = _SPAWN.Pipe()
         self._process = _SPAWN.Process(target=_work, args=(theirs, preload), daemon=True)
-        self._process.start()
+        with _ctrl_c_held_back():
+            self._process.start()
         theirs.close()
         self._loaded = False
         self.does_quick_jobs = False  # whether its last job was one
@@ -62,6 +65,20 @@ class Worker:
     def end(self) -> None:
         self._process.kill()
         self._process.join()
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process that is started now never gets Ctrl+C, which would break it while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting that later would let the signal through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _work(pipe: Any, preload: Sequence[str]) -> None:
@@ -93,7 +110,7 @@ def _listen(pipe: Any, jobs: SimpleQueue[Job], unwanted: threading.Event) -> Non
 
 
 def _drop_if(unwanted: threading.Event, _signal: int, frame: FrameType | None) -> None:
-    """A real Ctrl+C comes here too and does nothing, since the server then ends its workers."""
+    """On Windows a real Ctrl+C comes here too. It does nothing, as the server ends its workers."""
     running = [each.f_code for each, _ in traceback.walk_stack(frame)]
     # A module that was left half imported would break later jobs.
     importing = any("importlib._bootstrap" in code.co_filename for code in running)

@@ -150,14 +150,15 @@ def _travel(settings: Settings, notify: Notify) -> str:
     if untouched[:2] == ["X", "Y"] or not all(lengths.values()):
         template = (
             "The travel in $130 to $132 seems never to have been set, so no travel will be "
-            "checked. Measure how far each axis moves, and write that in the profile."
+            "checked. Measure how far each axis moves, and write that in millimetres in the "
+            "profile's travel line."
         )
         notify(Notice(template, "machine", warning=True))
         return f"# The controller's travel seems never to have been set. Measure it:\n# {line}"
     if untouched:
         template = (
             "The travel in {axes} is {travel}, which is the firmware's default. Measure it, and "
-            "correct the profile if it differs."
+            "if it differs, write it in millimetres in the profile's travel line."
         )
         axes = " and ".join(untouched)
         notify(Notice(template, "machine", warning=True, axes=axes, travel=Length(_FACTORY_TRAVEL)))

@@ -1,7 +1,8 @@
 // The cards of the build methods: what each would hold, take and need.
 
-import { changed, hasLooseWalls, methodOf, optionsOf, without } from "./design.js";
+import { PLACES, changed, hasLooseWalls, methodOf, optionsOf, without } from "./design.js";
 import { $, $$ } from "./dom.js";
+import { offerRetry } from "./retry.js";
 import { onRefusal, post, superseding } from "./server.js";
 
 const card = (method) => $(`[data-method=${method}]`);
@@ -9,9 +10,14 @@ const METHODS = $$("[data-method]").map(({ dataset }) => dataset.method);
 const optionsFor = (method, design) => optionsOf(changed(design, { method }));
 
 // Loose walls are the slowest to plan, and their parts are the same for every track of a size.
-// So their answers outlive New track.
+// So their answers outlive New track, unless that may move a mark and with it a box's doorway.
 const kept = new Map(METHODS.map((method) => [method, { next: superseding() }]));
-const keyOf = (method, design) => JSON.stringify(Object.entries(without(optionsFor(method, design), ["seed", "solution", "race"])).sort());
+
+function keyOf(method, design) {
+  const marksMayMove = PLACES.some((mark) => /random|far/i.test(design[mark] ?? ""));
+  const ignored = marksMayMove ? ["solution"] : ["solution", "seed", "race"];
+  return JSON.stringify(Object.entries(without(optionsFor(method, design), ignored)).sort());
+}
 
 /** Dim each card whose figures may not hold for this design, and stop the work on them. */
 export function awaitCosts(design) {
@@ -39,9 +45,11 @@ export async function showCosts(design, signal, saidAlready = null) {
     const entry = kept.get(method);
     if (!entry || signal.aborted) continue;
     const asked = (entry.cost ??= post("/api/cost", {}, optionsFor(method, design), entry.signal));
-    const refused = ({ message }) => {
+    const refused = (refusal) => {
+      const { message, mayPass } = refusal;
       entry.cost = null; // the next track may do better
-      showCost(method, message === saidAlready ? {} : { message });
+      showCost(method, mayPass || message === saidAlready ? {} : { message });
+      offerRetry(refusal);
     };
     await asked.then((answer) => showCost(method, answer), onRefusal(refused));
   }

@@ -7,6 +7,7 @@ import { designOfStep, record } from "./history.js";
 import { chooseUnit } from "./lengths.js";
 import { remember } from "./memory.js";
 import { askPicture, refresh, showStale } from "./refresh.js";
+import { retryButton } from "./retry.js";
 import { onRefusal, post, superseding } from "./server.js";
 import { endTyping, typingEnded } from "./typing.js";
 
@@ -51,7 +52,7 @@ async function explain({ message, words, option, fixes, unused, mayPass }) {
   showForm(design, { unused });
   showStale(design, message);
   const content = [...withLinks(words), ...fixes.map(({ label, set }) => remedyButton(label, () => change(set)))];
-  if (mayPass) content.push(remedyButton("Try again", () => adopt(design)));
+  if (mayPass) content.push(retryButton());
   const field = showError(option, ...content);
   const lead = $("#drawing svg") ? "This is the last good track. " : "No track yet. ";
   if (field) banner(lead, linkTo(field, "See why"));

@@ -4,7 +4,7 @@
 // sends it as `lines` of text with one character for each spot, and a change is a new such text.
 // A freehand maze has no walls to change, and its marks move by their options.
 
-import { $ } from "./dom.js";
+import { $, banner } from "./dom.js";
 import { ARROWS, boardSize, onViewChange, place, reveal, scale, toBoard, wasDragged } from "./viewport.js";
 
 const MARKS = { entry: "S", cheese: "C" };
@@ -15,6 +15,7 @@ const grip = (mark) => $(`#${mark}-grip`);
 
 let places = null; // columns and rows as [middle, width] in mm; null where nothing can be drawn
 let cursor = null;
+let held = null; // the mark that is being dragged, where the pointer took hold, and how far it has come
 let edits = Promise.resolve();
 
 const axes = () => [places.columns, places.rows];
@@ -70,11 +71,19 @@ function showGrips() {
   }
 }
 
+/** Gives the picture of the dragged mark. The whole drawing may be replaced in the middle of a drag. */
+function showHeld() {
+  const picture = held && $(`#drawing .${held.mark}`);
+  if (picture) picture.style.translate = held.shift.map((mm) => `${mm}px`).join(" ");
+  return picture;
+}
+
 export function showPlaces(answer) {
   places = answer;
   $("#moving").hidden = !places;
   $("#hint").hidden = !places?.lines;
   showGrips();
+  showHeld();
   showCursor(places && cursor?.every((at, which) => at < axes()[which].length) ? cursor : null);
 }
 
@@ -106,6 +115,7 @@ export function watchDrawing(onEdit) {
   };
   const move = (mark, spot) => edit(() => !markAt(spot) && moved(mark, spot));
   const choose = (spot) => {
+    if (!$("#playing").hidden) return banner("To draw on the track, first move the slider to its end.");
     const mark = markAt(spot);
     $("#spoken").textContent = mark ? `Moving the ${mark}` : `Changing ${describe(spot)}`;
     if (mark) $(`[name=mark][value=${mark}]`).checked = true;
@@ -120,7 +130,7 @@ export function watchDrawing(onEdit) {
   for (const away of ["pointerleave", "blur"]) preview.addEventListener(away, () => showCursor(null));
   preview.addEventListener("click", (event) => {
     const spot = !event.target.matches(".grip") && spotUnder(event);
-    if (spot && !wasDragged() && $("#playing").hidden) choose(spot);
+    if (spot && !wasDragged()) choose(spot);
   });
   preview.addEventListener("keydown", (event) => {
     if (!places || event.shiftKey || event.altKey || event.metaKey) return;
@@ -143,24 +153,21 @@ function stepCursor(way) {
 
 /** The mark's own picture follows the pointer, and goes back if it is dropped where it cannot be. */
 function watchGrip(mark, move) {
-  let held = null; // the picture, where it stood, and where the pointer took hold of it
   grip(mark).onpointerdown = (event) => {
-    const picture = $(`#drawing .${mark}`);
-    held = { picture, transform: picture.getAttribute("transform") ?? "", from: toBoard(event) };
+    held = { mark, from: toBoard(event), shift: [0, 0] };
     grip(mark).setPointerCapture(event.pointerId);
     $(`[name=mark][value=${mark}]`).checked = true;
   };
   grip(mark).onpointermove = (event) => {
-    const shift = held && toBoard(event).map((at, which) => at - held.from[which]);
-    held?.picture.setAttribute("transform", `translate(${shift}) ${held.transform}`);
+    if (held) held.shift = toBoard(event).map((at, which) => at - held.from[which]);
+    showHeld();
     showCursor(held && spotUnder(event, true));
   };
   grip(mark).onpointerup = grip(mark).onpointercancel = async (event) => {
-    if (!held) return;
-    const { picture, transform } = held;
-    const spot = event.type === "pointerup" && spotUnder(event, true);
+    const picture = showHeld();
+    const spot = held && event.type === "pointerup" && spotUnder(event, true);
     held = null;
     if (spot) await move(mark, spot);
-    picture.setAttribute("transform", transform);
+    picture?.style.removeProperty("translate");
   };
 }

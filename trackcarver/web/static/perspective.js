@@ -1,6 +1,7 @@
 // The assembled thing in perspective. The server draws it again for each angle.
 
 import { $, parsedSvg } from "./dom.js";
+import { offerRetry } from "./retry.js";
 import { onRefusal, post, superseding } from "./server.js";
 import { ARROWS } from "./viewport.js";
 
@@ -19,7 +20,11 @@ async function draw(mine = shown) {
   mine.asking = true;
   const asked = angle;
   const arrived = ({ svg }) => solid.replaceChildren(...(svg ? [parsedSvg(svg)] : []));
-  await post("/api/perspective", asked, mine.options, mine.signal).then(arrived, onRefusal(arrived));
+  const refused = (refusal) => {
+    solid.replaceChildren();
+    offerRetry(refusal);
+  };
+  await post("/api/perspective", asked, mine.options, mine.signal).then(arrived, onRefusal(refused));
   mine.asking = false;
   if (mine === shown && asked !== angle) draw();
 }

@@ -3,7 +3,7 @@
 
 import { awaitCosts, showCosts } from "./costs.js";
 import { hasLooseWalls, optionsOf, without } from "./design.js";
-import { $, banner, remedyButton } from "./dom.js";
+import { $, banner } from "./dom.js";
 import { allowGcode, offer, showFiles } from "./downloads.js";
 import { showPlaces } from "./drawing.js";
 import { clearError, showForm, withLinks } from "./form.js";
@@ -11,12 +11,14 @@ import { showPerspective } from "./perspective.js";
 import { loadCut } from "./player.js";
 import { showPrograms } from "./restart.js";
 import { showCommand, showNotes, showRace, showVerdict } from "./results.js";
+import { offerRetry, retryButton } from "./retry.js";
 import { onRefusal, pause, post, superseding } from "./server.js";
 import { showPicture } from "./viewport.js";
 import { currentView, showChoices } from "./views.js";
 
 const SETTLE = 250; // ms; a run of quick changes then starts no slow work
 const PROOF_FAILED = 422;
+const MEND_THE_FILE = "Move a mark, or open a wall in the maze's own file. It would be cut as it is drawn.";
 const nextView = superseding();
 const nextFigures = superseding();
 let figuresOf = null; // the options whose figures are shown, or on their way
@@ -53,7 +55,7 @@ export async function refresh(design, known) {
   if (!isNew) return;
   figuresOf = key;
   showNotes(picture.notes);
-  if (picture.blocked) showVerdict("blocked");
+  if (picture.blocked) showVerdict("blocked", ...(design.file && !picture.places?.lines ? [MEND_THE_FILE] : []));
   const figures = nextFigures();
   settled.then(() => showProof(design, picture, figures));
   planned.then(() => showCosts(design, figures));
@@ -75,7 +77,7 @@ function forgetCut() {
   loadCut(null);
 }
 
-function forgetFigures(design) {
+export function forgetFigures(design) {
   nextFigures();
   figuresOf = null;
   forgetCut();
@@ -109,7 +111,10 @@ async function showToolpath(design, picture, key, signal) {
     if (key !== cutOf) loadCut(playback, svg ? "Too long to play" : elsewhere ? "Pick a piece above to play its cut" : "No cut to play");
     cutOf = key;
   };
-  const refused = () => loadCut(null, "No cut to play"); // the verdict gives the reason
+  const refused = (refusal) => {
+    loadCut(null, "No cut to play"); // if the design is at fault, the verdict says why
+    offerRetry(refusal);
+  };
   await post("/api/toolpath", { of: picture.view }, optionsOf(design), signal).then(planned, onRefusal(refused));
 }
 
@@ -119,14 +124,8 @@ async function showProof(design, picture, signal) {
     showNotes([...notes, ...picture.notes]);
     allowGcode();
   };
-  const again = () => {
-    showVerdict(picture.blocked ? "blocked" : "waiting");
-    showProof(design, picture, signal);
-    showCosts(design, signal);
-  };
   const failed = ({ words, status, mayPass }) => {
-    const retry = mayPass ? [remedyButton("Try again", again)] : [];
-    showVerdict(status === PROOF_FAILED ? "failed" : "none", ...withLinks(words), ...retry);
+    showVerdict(status === PROOF_FAILED ? "failed" : "none", ...withLinks(words), ...(mayPass ? [retryButton()] : []));
   };
   await post("/api/proof", {}, optionsOf(design), signal).then(passed, onRefusal(failed));
 }
