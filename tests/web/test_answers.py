@@ -53,7 +53,7 @@ def test_each_card_has_the_figures_of_the_command(cli):
         card = answers.cost(SMALL | {"method": method}, {})
         assert card["time"] == duration(report["machine_seconds"])
         assert card["walls"] == f"Walls {report['wall_height_mm']:g} mm high"
-        assert f"76 x 52 x {thickness} mm" in card["stock"]
+        assert f"76 x 52 x {thickness} mm plywood" in card["stock"]
         assert card["holds"] is None
 
 

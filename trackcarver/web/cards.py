@@ -31,15 +31,18 @@ def _stock(made: Design, wording: PageWording) -> str:
     if made.build.shopping:
         return wording(made.build.shopping.summary)
     pieces = [setup.stock for setup in made.build.setups for _ in range(setup.copies)]
-    sizes = Counter(Size(each.width, each.height, each.thickness) for each in pieces)
+    kinds = Counter(
+        f"{wording(Size(each.width, each.height, each.thickness))} {each.material}"
+        for each in pieces
+    )
     base = ", and a base" * (made.settings.method_name == "cutout")
-    if len(sizes) <= 2:
-        each_size = (f"{count} of " * (count > 1) + wording(size) for size, count in sizes.items())
-        return " and ".join(each_size) + base
+    if len(kinds) <= 2:
+        each_kind = (f"{count} of " * (count > 1) + kind for kind, count in kinds.items())
+        return " and ".join(each_kind) + base
     area = sum(each.width * each.height for each in pieces)
     if wording.units == "in":
         amount = f"{mm(round(area / (12 * MM_PER_INCH) ** 2, 1))} ft²"
     else:
         amount = f"{mm(round(area / 1e6, 2))} m²"
-    thicknesses = dict.fromkeys(wording(Length(each.thickness)) for each in pieces)
-    return f"{len(pieces)} pieces, {amount} of {' and '.join(thicknesses)}{base}"
+    goods = dict.fromkeys(f"{wording(Length(each.thickness))} {each.material}" for each in pieces)
+    return f"{len(pieces)} pieces, {amount} of {' and '.join(goods)}{base}"
