@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from dataclasses import dataclass
@@ -12,6 +13,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )  # fmt: skip
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The page's tests go first, so that one process takes them all and quick tests come last."""
+    items.sort(key=lambda item: item.path.parent.name != "web")
+    gc.freeze()  # or the collector would look through every test again and again
+    gc.set_threshold(200_000)  # as the command does
 
 
 def program_or_skip(names, package):
