@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trackcarver.track.grid import Floats
 
@@ -77,6 +78,11 @@ def split_at(curve: Curve, distance: float) -> tuple[Curve, Curve]:
     return head, [rest] * (last != whole) + curve[len(head) :]
 
 
+def shape_key(points: NDArray[np.inexact]) -> bytes:
+    """The points as seen from the first one, in bytes. Equal shapes give equal bytes anywhere."""
+    return bytes((np.round(points - points[0], 5) + 0.0).tobytes())  # adding 0 turns -0 into 0
+
+
 def fit_arcs(points: Floats) -> Curve:
     """Few lines and arcs that stay within `FIT` of a polyline, and start and end where it does."""
     places = points[:, 0] + 1j * points[:, 1]
@@ -90,7 +96,7 @@ def fit_arcs(points: Floats) -> Curve:
         if last == first + 1:
             curve += [Leg(ends[first], ends[last])] * bool(lengths[first] > _SPECK)
             continue
-        shape = (np.round(places[first : last + 1] - ends[first], 5) + 0.0).tobytes()
+        shape = shape_key(places[first : last + 1])
         fit = _fit_remembered if last - first < 200 else _fit  # most corners are alike
         for a, b, sweep in fit(shape):
             start, end = ends[first + a], ends[first + b]

@@ -76,7 +76,7 @@ def _stock(made: Design) -> list[tuple[str, str]]:
     stocks = [each.stock for each in build.setups if not each.name.startswith("tile")]
     if [(each.width, each.height) for each in stocks] in ([], [(grid.width, grid.height)]):
         return []
-    sizes = (f"{say(Size(s.width, s.height, s.thickness))} {s.material}" for s in stocks)
+    sizes = (f"{say(s.size)} {s.material}" for s in stocks)
     return [("Stock", "; ".join(sizes))]
 
 

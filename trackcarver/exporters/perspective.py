@@ -104,7 +104,7 @@ def _shaded(face: Face, light: Sequence[float]) -> str:
 
 
 def _draw(canvas: Canvas, page: object, rings: list[_Corners], colour: str, *, clear: bool) -> None:
-    """A browser takes its time over each path and each attribute, so there are few of either."""
+    """Draw one face with as few paths and attributes as it can, since each slows a browser."""
     edge = {"stroke": _CLEAR_EDGE} if clear else {}
     fill = {"fill": colour, "fill_opacity": 0.13} if clear else {"fill": colour}
     stroked = [_stroked(ring) for ring in rings]

@@ -9,14 +9,14 @@ from typing import Any
 from trackcarver.exporters.pages import PrintedWording, render
 from trackcarver.exporters.perspective import perspective_svg
 from trackcarver.exporters.preview import Scene, preview_svg
-from trackcarver.messages.message import Feed, Length, Load, Message, Size, joined
+from trackcarver.messages.message import Feed, Length, Load, Message, joined
 from trackcarver.messages.units import MM_PER_INCH, counted
 from trackcarver.posts import Written, program_units, zero_words
 from trackcarver.track.grid import Floats
 from trackcarver.workshop import holding
 from trackcarver.workshop.dialects import DIALECTS
 from trackcarver.workshop.feeds import dial_setting
-from trackcarver.workshop.setups import Setup, Task
+from trackcarver.workshop.setups import Box, Setup, Task
 from trackcarver.workshop.solids import Solid
 from trackcarver.workshop.toolpath import Toolpath
 
@@ -95,16 +95,16 @@ def _board(board: Board) -> dict[str, Any]:
     scene = replace(board.scene, clamps=list(strips.values()), printed=room)
     return {
         "setup": board.setup,
-        "size": Size(stock.width, stock.height, stock.thickness),
+        "size": stock.size,
         "picture": board.runs and preview_svg(scene),
-        "holding": board.runs and _holding(board.setup, paths),
+        "holding": board.runs and _holding(board.setup, paths, strips),
         "runs": [_run(run, before) for before, run in pairwise([None, *board.runs]) if run],
     }
 
 
-def _holding(setup: Setup, paths: holding.Paths) -> list[Message]:
+def _holding(setup: Setup, paths: holding.Paths, strips: dict[str, Box]) -> list[Message]:
     """How this stock may be held down, a sentence or two for each way."""
-    strips, task = holding.screw_strips(setup.stock, paths), paths[0][0]
+    task = paths[0][0]
     widths = {edge: min(box[2] - box[0], box[3] - box[1]) for edge, box in strips.items()}
     step = _step(task)
     ways = [Message("No edge has room for a screw.")]

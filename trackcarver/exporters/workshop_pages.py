@@ -13,7 +13,7 @@ from trackcarver.exporters.canvas import FLOOR, INK, WOOD, WOOD_EDGE, Canvas, pa
 from trackcarver.exporters.pages import render
 from trackcarver.exporters.perspective import perspective_svg
 from trackcarver.messages.message import Length, Message, Size
-from trackcarver.messages.units import MM_PER_INCH
+from trackcarver.messages.units import EIGHTH_INCH
 from trackcarver.messages.wording import Wording
 from trackcarver.track.blocks import column_name
 from trackcarver.workshop.operations import Bit
@@ -22,7 +22,6 @@ from trackcarver.workshop.solids import Solid
 
 _SCALE = 1 / 14  # of a shop sheet on the page
 _WIDEST_PART = 88  # mm on the page
-_EIGHTH = MM_PER_INCH / 8
 _TEXT = 3.8  # mm, which is a little over 10 pt
 _ROUTING = (
     "A {bit} flat end mill. A down-cut spiral presses thin sheet to the bed and leaves it clean.",
@@ -64,14 +63,14 @@ def _letter(index: int) -> str:
 def _sold_as(purchase: Purchase, wording: Wording) -> str:
     """In inches, the thickness that a shop calls this sheet: the eighth above the real one."""
     thickness = purchase.blanks[0].stock.thickness
-    nominal = math.ceil(thickness / _EIGHTH - 0.02) * _EIGHTH
+    nominal = math.ceil(thickness / EIGHTH_INCH - 0.02) * EIGHTH_INCH
     is_near = 0.01 < nominal - thickness < 0.2 * nominal
     return f", sold as {wording(Length(nominal))}" if wording.units == "in" and is_near else ""
 
 
 def _on_a_tape(size: Extent, wording: Wording) -> str:
     """Word a size, in inches to the nearest 1/32, which is close enough for a sawn piece."""
-    mark = _EIGHTH / 4
+    mark = EIGHTH_INCH / 4
     sides = [round(side / mark) * mark for side in size] if wording.units == "in" else size
     return wording(Size(*sides))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 MM_PER_INCH = 25.4
+EIGHTH_INCH = MM_PER_INCH / 8
 
 
 def mm(length: float) -> str:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from trackcarver.builds.method import Build
 from trackcarver.builds.piece.stock import ball_for
 from trackcarver.exporters.geometry import is_piece
@@ -165,7 +163,7 @@ def _finished(design: Design, scene: Scene) -> Scene:
 def setup_scene(design: Design, setup: Setup, programs: list[Program]) -> Scene:
     """One piece of stock as it lies on the machine, with those of the programs that cut it."""
     stock, is_centred = setup.stock, design.settings.machining.origin == "center"
-    size = design.settings.wording(Size(stock.width, stock.height, stock.thickness))
+    size = design.settings.wording(stock.size)
     return Scene(
         setup,
         design.corridor,
@@ -178,8 +176,8 @@ def setup_scene(design: Design, setup: Setup, programs: list[Program]) -> Scene:
 
 
 def _setup_sheet(design: Design, programs: list[Program]) -> str:
-    settings, boards, carved = design.settings, [], design.track.grid.carved
-    is_too_fine = np.count_nonzero(np.diff(np.diff(carved, axis=0), axis=1)) > _MOST_CORNERS
+    settings, boards = design.settings, []
+    is_too_fine = design.track.grid.corners > _MOST_CORNERS
     for setup in design.build.setups:
         runs = [
             Run(each.name, each.task, each.toolpath, each.written, each.times)

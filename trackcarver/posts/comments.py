@@ -6,7 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 
-from trackcarver.messages.message import Feed, Length, Message, Size
+from trackcarver.messages.message import Feed, Length, Message
 from trackcarver.messages.units import counted, duration
 from trackcarver.messages.wording import Wording
 from trackcarver.posts.steps import program_units
@@ -54,7 +54,7 @@ def header(task: Task, seconds: float | None, remarks: Sequence[Message | str]) 
     lines = [
         f"Made by trackcarver: {task.setup.title}",
         f"Machine: {machine.name}",
-        f"Board: {word(Size(stock.width, stock.height, stock.thickness))}, {stock.material}",
+        f"Board: {word(stock.size)}, {stock.material}",
         f"Bit: {word(bit.description)}, {counted(bit.flutes, 'flute')}",
         f"Depth: {word(Length(task.depth))}",
         f"Origin: X0 Y0 is {xy}",

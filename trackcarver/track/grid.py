@@ -30,6 +30,11 @@ class Grid:
     def height(self) -> int:
         return int(self.carved.shape[0])
 
+    @property
+    def corners(self) -> int:
+        """How many corners the corridors have, which is a measure of how fine the track is."""
+        return int(np.count_nonzero(np.diff(np.diff(self.carved, axis=0), axis=1)))
+
     def to_board(self, points: ArrayLike) -> Floats:
         """(mm from the west edge, mm from the north edge) as the board's X and Y.
 

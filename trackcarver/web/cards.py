@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from trackcarver.messages.message import Length, Size
+from trackcarver.messages.message import Length
 from trackcarver.messages.units import MM_PER_INCH, duration, mm
 from trackcarver.pipeline import Design
 from trackcarver.pipeline.programs import programs_for, total_seconds
@@ -31,10 +31,7 @@ def _stock(made: Design, wording: PageWording) -> str:
     if made.build.shopping:
         return wording(made.build.shopping.summary)
     pieces = [setup.stock for setup in made.build.setups for _ in range(setup.copies)]
-    kinds = Counter(
-        f"{wording(Size(each.width, each.height, each.thickness))} {each.material}"
-        for each in pieces
-    )
+    kinds = Counter(f"{wording(each.size)} {each.material}" for each in pieces)
     base = ", and a base" * (made.settings.method_name == "cutout")
     if len(kinds) <= 2:
         each_kind = (f"{count} of " * (count > 1) + kind for kind, count in kinds.items())

@@ -1,7 +1,6 @@
 """Moves, packed for the slider that plays the cut."""
 
 import base64
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +10,6 @@ from trackcarver.exporters.preview import Scene
 from trackcarver.pipeline.programs import Program
 from trackcarver.track.grid import Floats
 from trackcarver.web.limits import MAX_PLAYED_MOVES
-from trackcarver.workshop.setups import Task
 
 _SAG = 0.1  # mm that a chord on the screen may stray from its arc
 
@@ -29,7 +27,7 @@ def playback(programs: Sequence[Program], scene: Scene) -> dict[str, Any] | None
         chords, moves = toolpath.with_chords(toolpath.arc, _SAG)
         x, y, z = chords.ends.T
         first = sum(map(len, rows))
-        bit = _width(program.task)
+        bit = program.task.bit.width_at(program.task.depth)
         starts.append({"name": program.name, "first": first, "start": seconds, "bit": bit})
         # The chords of an arc share its time.
         clock = np.cumsum((np.diff(program.times, prepend=0) / np.bincount(moves))[moves])
@@ -42,10 +40,3 @@ def playback(programs: Sequence[Program], scene: Scene) -> dict[str, Any] | None
         "depth": max(each.task.depth for each in programs),
         "top": task.stock.thickness if task.machining.z_zero == "bed" else 0,
     }
-
-
-def _width(task: Task) -> float:
-    """How wide the bit cuts. A V-bit's groove is narrower than the bit."""
-    if task.bit.angle is None:
-        return task.bit.diameter
-    return 2 * task.depth * math.tan(math.radians(task.bit.angle / 2))

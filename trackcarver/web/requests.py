@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from trackcarver.carver import shape_size
 from trackcarver.files.pictures import shrunk_url
 from trackcarver.files.tables import parse_toml
@@ -136,12 +134,11 @@ def design_of(values: Mapping[str, str], notify: Notify = ignore) -> Design:
     made = design(Job(request), notify)
     if "drawn" in values and not is_drawing(made):
         raise InputError("That leaves too little of the border to tell where the cells are.")
-    if "maze" in values:
-        corners = np.count_nonzero(np.diff(np.diff(made.track.grid.carved, axis=0), axis=1))
-        if corners > 2 * MAX_CELLS:  # a maze has between one and two corners to a cell
-            raise InputError(
-                f"The maze is over the page's limit of about {MAX_CELLS:,} cells. {USE_THE_COMMAND}"
-            )
+    # A maze has between one and two corners to a cell.
+    if "maze" in values and made.track.grid.corners > 2 * MAX_CELLS:
+        raise InputError(
+            f"The maze is over the page's limit of about {MAX_CELLS:,} cells. {USE_THE_COMMAND}"
+        )
     return made
 
 

@@ -40,7 +40,7 @@ class _Dropped(BaseException):
 
 
 class Worker:
-    """The server's side. Each job that is sent down `pipe` is answered by (result, error)."""
+    """The server's handle on one process, which answers each job in `pipe` with (result, error)."""
 
     def __init__(self, preload: Sequence[str]) -> None:
         self.pipe, theirs = _SPAWN.Pipe()
@@ -49,7 +49,7 @@ class Worker:
             self._process.start()
         theirs.close()
         self._loaded = False
-        self.does_quick_jobs = False  # whether its last job was one
+        self.does_quick_jobs = False  # whether its last job was a quick one
 
     def is_ready(self) -> bool:
         if not self._loaded and self.pipe.poll():
@@ -110,7 +110,10 @@ def _listen(pipe: Any, jobs: SimpleQueue[Job], unwanted: threading.Event) -> Non
 
 
 def _drop_if(unwanted: threading.Event, _signal: int, frame: FrameType | None) -> None:
-    """On Windows a real Ctrl+C comes here too. It does nothing, as the server ends its workers."""
+    """Handle the interrupt by stopping the running job, if it is unwanted and can safely stop.
+
+    On Windows a real Ctrl+C comes here too. It does nothing, since the server ends its workers.
+    """
     running = [each.f_code for each, _ in traceback.walk_stack(frame)]
     # A module that was left half imported would break later jobs.
     importing = any("importlib._bootstrap" in code.co_filename for code in running)
@@ -119,7 +122,7 @@ def _drop_if(unwanted: threading.Event, _signal: int, frame: FrameType | None) -
 
 
 def _do(job: Job) -> object:
-    """A job can be dropped only inside this call, where `_outcome` is sure to catch that."""
+    """Run the job. It can be dropped only inside this call, where `_outcome` will catch that."""
     return job()
 
 

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Literal
 
+from trackcarver.messages.message import Size
 from trackcarver.messages.wording import Units
 from trackcarver.track.grid import Grid
 from trackcarver.workshop.machines import Machine
@@ -21,6 +22,10 @@ class Stock:
     height: float
     thickness: float
     material: str
+
+    @property
+    def size(self) -> Size:
+        return Size(self.width, self.height, self.thickness)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from trackcarver.builds.piece.cover import pilot_depth
 from trackcarver.builds.piece.cups import cup_depths
 from trackcarver.messages.errors import InputError
 from trackcarver.messages.message import AtLeast, AtMost, Length, Message, Remedy, Setting, joined
-from trackcarver.messages.units import MM_PER_INCH
+from trackcarver.messages.units import EIGHTH_INCH
 from trackcarver.messages.wording import Units
 from trackcarver.settings.choices import Choices
 from trackcarver.settings.presets import PRESETS
@@ -22,7 +22,6 @@ NARROWEST_OFFER = 8
 _BALL = 0.8  # of the corridor's width
 _ABOVE_BALL = 1.0  # mm, since marbles are not all of one size
 _CRAMPED = 0.4  # walls under this share of the height that an animal needs are refused
-_EIGHTH = MM_PER_INCH / 8
 _THINNEST_FLOOR = 2.0
 _TALLEST = 50  # mm; higher walls are built and not carved
 
@@ -159,7 +158,9 @@ def _refuse_thin_floor(
     ]
     enough, shallower = float(math.ceil(depths.thickness + lacking)), depths.walls - lacking
     if units == "in":  # boards are sold in eighths
-        enough = round(math.ceil((depths.thickness + lacking) / _EIGHTH - 1e-6) * _EIGHTH, 3)
+        enough = round(
+            math.ceil((depths.thickness + lacking) / EIGHTH_INCH - 1e-6) * EIGHTH_INCH, 3
+        )
     thicker = Message("Use wood {enough} thick", enough=Length(enough))
     other, remedies = Message(""), [Remedy(thicker, {"thickness": f"{enough:g}mm"})]
     if screws + _THINNEST_FLOOR <= depths.thickness and shallower >= lowest_walls:

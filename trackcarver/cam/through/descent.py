@@ -11,7 +11,16 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from trackcarver.cam.curves import FIT, Curve, Leg, backwards, fit_arcs, length_of, split_at
+from trackcarver.cam.curves import (
+    FIT,
+    Curve,
+    Leg,
+    backwards,
+    fit_arcs,
+    length_of,
+    shape_key,
+    split_at,
+)
 from trackcarver.cam.cutter import RAMP_SLOPE, SHORTEST_RAMP, Cutter, Point, refuse_too_many
 from trackcarver.cam.through.kerfs import Kerf
 from trackcarver.cam.through.shapes import CHORD, between, distances_along, is_closed, spans_outside
@@ -130,7 +139,7 @@ class Descent:
     def cut_hole(self, kerf: Kerf) -> None:
         """Cut a kerf of a hole with no tab near it. An equal hole's moves are used again."""
         origin = kerf.points[0]
-        shape = (kerf.role, (np.round(kerf.points - origin, 5) + 0.0).tobytes())
+        shape = (kerf.role, shape_key(kerf.points))
         if shape in self._holes:
             first_origin, entry, start, stop = self._holes[shape]
             x, y = (origin - first_origin).tolist()

@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
+from trackcarver.cam.curves import shape_key
 from trackcarver.cam.through.shapes import CHORD, longest_chord
 from trackcarver.track.grid import Floats
 
@@ -24,8 +25,7 @@ def shortcut(line: Floats, radius: float) -> Floats | None:
     """
     if not 8 < len(line) < 2000:
         return None
-    shape = (np.round(line - line[0], 5) + 0.0).tobytes()
-    found = _shortcut(shape, radius)
+    found = _shortcut(shape_key(line), radius)
     return None if found is None else np.concatenate((found[:-1] + line[0], line[-1:]))
 
 

@@ -71,7 +71,7 @@ function showGrips() {
   }
 }
 
-/** Gives the picture of the dragged mark. The whole drawing may be replaced in the middle of a drag. */
+/** Move the dragged mark's picture to the pointer, and return it. It is found afresh, since the drawing may have been replaced. */
 function showHeld() {
   const picture = held && $(`#drawing .${held.mark}`);
   if (picture) picture.style.translate = held.shift.map((mm) => `${mm}px`).join(" ");
