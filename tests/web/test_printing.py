@@ -60,7 +60,7 @@ def test_no_printed_text_is_under_10_pt_or_off_the_paper(paper, cli, commands):
         too_wide = paper.evaluate("document.documentElement.scrollWidth") > _PRINTED_WIDTH
         # The page's users know no flag, so one stands only beside its field's name or in a command.
         prose = re.sub(r"trackcarver carve .*?--fit", "", paper.inner_text("body"))
-        flags = re.findall(r"(?<!\()--fit", prose)
+        flags = re.findall(r"(?<!\()--(?:fit|thickness|lid-thickness)", prose)
         if found := paper.evaluate(_SMALL_TEXT)[:4] + ["too wide"] * too_wide + flags:
             faults[str(page)] = found
     paper.set_content(next(page for page in pages if page.name == "setup.html").read_text())

@@ -23,6 +23,10 @@ from trackcarver.workshop.solids import Solid
 _SCALE = 1 / 14  # of a shop sheet on the page
 _WIDEST_PART = 88  # mm on the page
 _TEXT = 3.8  # mm, which is a little over 10 pt
+_MEASURING = Message(
+    "Choose flat sheets and measure their real thickness. Then make the files again, and give that "
+    "of the wood as {--thickness} and that of the lid as {--lid-thickness}."
+)
 _ROUTING = (
     "A {bit} flat end mill. A down-cut spiral presses thin sheet to the bed and leaves it clean.",
     "Short screws and double-sided tape, to hold each blank to the spoilboard.",
@@ -50,6 +54,7 @@ def shopping_list(shopping: Shopping, bit: Bit | None, wording: Wording) -> str:
     return render(
         "shopping.html",
         summary=wording(shopping.summary),
+        measuring=wording(_MEASURING),
         purchases=purchases,
         hardware=[wording(item) for item in (*shopping.hardware, *for_a_router)],
         kerf=wording(Length(SAW_KERF)),
