@@ -4,6 +4,8 @@ import base64
 import json
 import re
 import shlex
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from trackcarver.messages.errors import InputError
+from trackcarver.builds.pocket import PocketMethod
+from trackcarver.messages.errors import InputError, ProofError
 from trackcarver.messages.message import Feed, Length, Message, Setting
 from trackcarver.messages.units import duration
 from trackcarver.pipeline.programs import programs_of
@@ -258,3 +261,17 @@ def test_every_file_in_the_list_says_what_it_is_for():
     files = answers.toolpath(box | {"formats": "txt,svg,dxf,gcode,moves,laser"}, {})["files"]
     assert len(files) > 15
     assert [each["name"] for each in files if not each["purpose"]] == []
+
+
+def test_boards_that_do_not_make_the_track_give_no_verdict_and_no_file(monkeypatch):
+    real = PocketMethod.build
+
+    def shifted(method, track):
+        build = real(method, track)
+        return replace(build, setups=tuple(replace(each, place=(5, 0)) for each in build.setups))
+
+    monkeypatch.setattr(PocketMethod, "build", shifted)
+    asks = [partial(download, SMALL, name) for name in ("track.zip", "track.nc", "track.dxf")]
+    for ask in (*asks, partial(answers.proof, SMALL, {})):
+        with pytest.raises(ProofError, match="The design failed its proof"):
+            ask()

@@ -9,7 +9,7 @@ from trackcarver.messages.message import Message
 from trackcarver.messages.notices import Notify
 from trackcarver.pipeline.design import Design, design
 from trackcarver.pipeline.documents import documents, of_the_track_alone
-from trackcarver.pipeline.programs import programs_of, proof_notices, prove_design, proven_gcode
+from trackcarver.pipeline.programs import programs_of, proof_notices, proven_gcode
 from trackcarver.pipeline.report import Report, quicker_method, report, track_figures
 from trackcarver.settings.jobfile import job_text
 
@@ -31,7 +31,6 @@ def make(made: Design, notify: Notify, progress: Progress = lambda label, share:
     if made.settings.track.count:
         return _make_several(made, notify, progress)
     progress("Planning the cut", 0)
-    prove_design(made)
     programs = programs_of(made)
     files, verdicts = {}, {}
     for number, program in enumerate(programs):

@@ -87,7 +87,11 @@ def programs_for(design: Design, setups: Sequence[Setup]) -> list[Program]:
 
 
 def programs_of(design: Design) -> list[Program]:
-    """The programs that the job asks for, which are none if it wants no G-code."""
+    """The programs that the job asks for, which are none if it wants no G-code.
+
+    Every way to a job's files comes through here, so this is where the design itself is proved.
+    """
+    _prove_design(design)
     return programs_for(design, design.build.setups) if design.settings.output.wants_gcode else []
 
 
@@ -95,7 +99,7 @@ def total_seconds(programs: list[Program]) -> float:
     return sum(program.seconds * program.setup.copies for program in programs)
 
 
-def prove_design(design: Design) -> None:
+def _prove_design(design: Design) -> None:
     """Raise ProofError unless the design's boards make its track."""
     if flaw := unlike_the_track(design.track.grid, design.build.setups):
         raise ProofError(
